@@ -14,7 +14,7 @@ from ...base.spans import Span
 NOTHING: frozenset[str] = frozenset()
 
 _MOST_CLUES = 10  # each costs SQLite a pass over every text
-_CHINESE = re.compile("[\u4e00-\u9fff]")
+_CHINESE = range(0x4E00, 0xA000)
 
 
 class Place(NamedTuple):
@@ -90,7 +90,7 @@ def clues(query: Query) -> set[str] | None:
 
 def _clues_to(spelling: str) -> set[str] | None:
     """The longest run of Chinese characters that have no other form, or else all the forms of one that has."""
-    forms, characters = _other_forms(), _CHINESE.findall(spelling)
+    forms, characters = _other_forms(), [c for c in spelling if ord(c) in _CHINESE]
     if runs := "".join(c if c in characters and c not in forms else " " for c in spelling).split():
         return {max(runs, key=len)}
     return min(({character, *forms[character]} for character in characters), key=len, default=None)
