@@ -46,6 +46,8 @@ class _Token(NamedTuple):
 
 def parse(text: str) -> Query:
     """Reads a query that a user typed. Raises BadInput, with the cause, if it cannot be read."""
+    if text.isalnum() and len(text) <= LONGEST_WORD and text.lower() not in _OPERATORS:
+        return word(text)  # a topic may list thousands of these
     if len(text) > _LONGEST_TEXT or _NOT_TEXT.search(text):
         raise _too_long(text)
     text = _INVISIBLE.sub("", text)

@@ -54,7 +54,7 @@ def is_found_by(alternative: Query, subject: str) -> bool:
     It does if it asked for nothing beyond the alternative. Parts of words do not count, since the site may cut a
     text into words otherwise: a search for 流感 does not vouch for 禽流感.
     """
-    return all(part.key in alternative.implied for part in of_search(subject).conditions)
+    return of_search(subject).demanded <= alternative.implied
 
 
 def _subject(alternative: Query) -> str:

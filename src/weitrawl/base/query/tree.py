@@ -92,10 +92,15 @@ class Query:
         return fold(self.word) if self.kind == "word" else (self.kind, frozenset(part.key for part in self.parts))
 
     @cached_property
+    def demanded(self) -> frozenset[object]:
+        """Gives the `key` of each condition."""
+        return frozenset([part.key for part in self.conditions])
+
+    @cached_property
     def implied(self) -> frozenset[object]:
         """Gives the `key` of each condition, and of each word in a required phrase."""
-        pieces = (piece for phrase in self.required for piece in fold(phrase).split())
-        return frozenset([*(part.key for part in self.conditions), *pieces])
+        keys = [part.key for part in self.conditions]
+        return frozenset(keys + [piece for key in keys if isinstance(key, str) for piece in key.split()])
 
     def _leaves(self, is_wanted: bool) -> Iterable[tuple[str, bool]]:
         if self.kind == "word":
