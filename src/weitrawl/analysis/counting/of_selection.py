@@ -1,5 +1,6 @@
 """The sample behind a selection: which of its searches are estimated, and what its posts weigh."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...store.collecting import probes
@@ -38,9 +39,11 @@ def weights(db: Connection, selection: Selection) -> dict[str, float]:
 
 def sampled_words(db: Connection, selection: Selection) -> list[SampledWord]:
     """Gives the selection's searches of which only a sample is held somewhere in its dates."""
-    searches = (key for key, listing in series.post_lists(db, selection).items() if listing.kind == "search")
+    lists = series.post_lists(db, selection)
+    searches = (key for key, listing in lists.items() if listing.kind == "search")
     found = [word for word in (WordSample(db, key) for key in searches) if clipped(word.unread, selection.span)]
-    for source in sources(db, selection) if found and selection.topics else ():
+    by_words = replace(selection, lists=tuple(lists.keys() & series.searches(db).keys()))
+    for source in sources(db, by_words) if found and selection.topics else ():
         if source.is_answer and source.kind.name == "search":
             found = [word for word in found if word.list_id in list_ids(source.needs)]
     return [

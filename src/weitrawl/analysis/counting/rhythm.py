@@ -102,23 +102,33 @@ def is_opening(probe: Probe, paging: Paging) -> bool:
 def _learn_hours(days: list[list[Measure]], start: Rhythm) -> list[float]:
     """Moves each hour's rate towards what its measures say against the rest of their day, a step at a time."""
     hours, flat = list(start.hours), Rhythm(extras=start.extras)
-    prepared = [[(measure.posts, _loads(measure, flat)) for measure in day] for day in days]
+    prepared = [[(_trust(one), one.posts + 0.5, _loads(one, flat)) for one in day] for day in days]
     for _ in range(_PASSES):
         bends = [math.log(hours[hour - 1] * hours[(hour + 1) % 24] / hours[hour] ** 2) / 2 for hour in range(24)]
         pulls, weights = [bend / _BEND_VARIANCE for bend in bends], [2 / _BEND_VARIANCE] * 24
         for day in prepared:
-            usual = [sum([load * hours[hour] for hour, load in loads]) for _, loads in day]
-            trust = [1 / (1 / (posts + 1) + _HOUR_VARIANCE) for posts, _ in day]
-            levels = [math.log((posts + 0.5) / share) for (posts, _), share in zip(day, usual, strict=True)]
-            mean = sum(level * weight for level, weight in zip(levels, trust, strict=True)) / sum(trust)
-            for (_, loads), share, level, weight in zip(day, usual, levels, trust, strict=True):
-                off = max(-_OUTLIER, min(_OUTLIER, level - mean))  # a burst is no habit
+            judged, weighted, trusted = [], 0.0, 0.0
+            for trust, posts, loads in day:
+                usual = 0.0
                 for hour, load in loads:
-                    part = weight * load * hours[hour] / share
+                    usual += load * hours[hour]
+                level = math.log(posts / usual)
+                judged.append((level, trust / usual, loads))
+                weighted, trusted = weighted + trust * level, trusted + trust
+            for level, weight, loads in judged:
+                off = level - weighted / trusted
+                if abs(off) > _OUTLIER:  # a burst is no habit
+                    off = math.copysign(_OUTLIER, off)
+                for hour, load in loads:
+                    part = weight * load * hours[hour]
                     pulls[hour] += part * off
                     weights[hour] += part
         hours = [rate * math.exp(pull / weight) for rate, pull, weight in zip(hours, pulls, weights, strict=True)]
     return hours
+
+
+def _trust(measure: Measure) -> float:
+    return 1 / (1 / (measure.posts + 1) + _HOUR_VARIANCE)
 
 
 def _loads(measure: Measure, flat: Rhythm) -> list[tuple[int, float]]:

@@ -174,11 +174,13 @@ class Sample:
                 self._db, search.list_id, without(self.spans, search.spans if search in self.words else [])
             )
         }
+        parts = {word.list_id: {one: 0.0 for one in word.hits.ids if one in known} for word in self.words}
+        if len(self.words) < 2:
+            return parts
         queries = {word: query.of_search(word.listing.subject) for word in self.words}
         finder = Finder(chain.from_iterable(found.words for found in queries.values()))
-        parts: dict[int, dict[str, float]] = {}
         for word in self.words:
-            parts[word.list_id] = shared = {post_id: 0.0 for post_id in word.hits.ids if post_id in known}
+            shared = parts[word.list_id]
             others = [other for other in self.words if other is not word]
             rivals: dict[frozenset[str], list[WordSample]] = {}
             both = common(word.spans, (span for other in others for span in other.spans))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...base.coverage import Mark, Reason, State
@@ -44,6 +45,7 @@ class PeriodCoverage:
         """Only what lies inside `span` is counted. `unvouched` are periods that no coverage speaks for, and
         `never_read` is the reason to give if a need has no list."""
         self._periods, self._span = periods, span
+        self._inside = lru_cache(4)(periods.inside)  # most lists were read, and completed, in just the same spans
         self._complete, self._read, self._unsteady = periods.every if needs else 0, 0, 0
         self._states: dict[str, Mask] = defaultdict(int)
         self._reasons: dict[str, Mask] = defaultdict(int)
@@ -97,33 +99,30 @@ class PeriodCoverage:
         return self._periods.flags(steady)
 
     def _add(self, need: Need) -> None:
-        periods, whole = self._periods, [supply for supply in need if not supply.shortfall]
-        complete = periods.inside([mark.span for mark in self._marks(whole) if mark.state is State.COMPLETE])
+        periods, inside = self._periods, self._inside
+        marks = [(mark, supply.shortfall) for supply in need for mark in _marks_within(supply, self._span)]
+        complete = inside(tuple(mark.span for mark, short in marks if mark.state is State.COMPLETE and not short))
         self._complete &= complete
-        for supplies in (whole, need):
-            read = read_spans(supplies, self._span)
-            self._strands.add((periods.touching(read), periods.inside(read)))
-            self._read |= periods.touching(read)
-        accounted = periods.inside([mark.span for mark in self._marks(need)])
-        self._reasons[PARTLY_READ] |= periods.every & ~accounted
-        for supply in need:
-            for mark in self._marks([supply]):
-                lacking = periods.touching([mark.span]) & ~complete
-                self._states[mark.state] |= lacking
-                for reason in filter(None, (mark.reason, supply.shortfall)):
-                    self._reasons[reason] |= lacking
-
-    def _marks(self, supplies: list[Supply]) -> list[Mark]:
-        return _marks_within(supplies, self._span)
+        read = [(mark.span, short) for mark, short in marks if _was_read(mark)]
+        for spans in {tuple(span for span, short in read if not short), tuple(span for span, _short in read)}:
+            touched = periods.touching(spans)
+            self._strands.add((touched, inside(spans)))
+            self._read |= touched
+        self._reasons[PARTLY_READ] |= periods.every & ~inside(tuple(mark.span for mark, _short in marks))
+        for mark, shortfall in marks:
+            lacking = periods.touching([mark.span]) & ~complete
+            self._states[mark.state] |= lacking
+            for reason in filter(None, (mark.reason, shortfall)):
+                self._reasons[reason] |= lacking
 
 
 def read_spans(need: Need, span: Span) -> list[Span]:
     """Gives the stretches inside the span in which one of these lists was read, in full or in part."""
-    return [mark.span for mark in _marks_within(need, span) if _was_read(mark)]
+    return [mark.span for supply in need for mark in _marks_within(supply, span) if _was_read(mark)]
 
 
-def _marks_within(supplies: list[Supply], span: Span) -> list[Mark]:
-    clipped = (mark._replace(span=mark.span.within(span)) for supply in supplies for mark in supply.marks)
+def _marks_within(supply: Supply, span: Span) -> list[Mark]:
+    clipped = (Mark(mark.span.within(span), *mark[1:]) for mark in supply.marks)
     return [mark for mark in clipped if mark.span.since < mark.span.until]
 
 

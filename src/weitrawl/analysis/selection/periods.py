@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ...base import beijing
 from ...base.beijing import DAY, HOUR
@@ -35,10 +35,11 @@ class Periods:
 
     def counts(self, hours: Iterable[int]) -> list[int]:
         """How many of these hours since 1970 lie in each period."""
-        counts = [0] * len(self)
-        for hour, count in Counter(hours).items():
-            counts[self.index(hour * HOUR)] += count
-        return counts
+        counted = Counter(hours)
+        known = sorted(counted)
+        before = [0, *accumulate(map(counted.__getitem__, known))]
+        cuts = [0, *(bisect_left(known, bound / HOUR) for bound in self._bounds[1:])]
+        return [before[end] - before[first] for first, end in pairwise(cuts)]
 
     def label(self, span: Span) -> str:
         start = beijing.local(span.since)
@@ -47,13 +48,13 @@ class Periods:
     def range_touching(self, span: Span) -> range:
         return range(self.index(span.since), min(len(self), bisect_left(self._bounds, span.until)))
 
-    def touching(self, spans: list[Span]) -> Mask:
+    def touching(self, spans: Iterable[Span]) -> Mask:
         mask = 0
         for found in map(self.range_touching, spans):
             mask |= (1 << len(found)) - 1 << found.start
         return mask
 
-    def inside(self, spans: list[Span]) -> Mask:
+    def inside(self, spans: Iterable[Span]) -> Mask:
         """The periods that these spans together fill."""
         return self.every & ~self.touching(Span(self._bounds[0], self._bounds[-1]).without(spans))
 

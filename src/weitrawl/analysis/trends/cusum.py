@@ -5,9 +5,11 @@ outbreaks are kept out of the baseline, a power of the count removes its skew, a
 It is plain Python, since `watch` must not load numpy.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from math import copysign, expm1, log1p, sqrt
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, filterfalse, pairwise
+from math import copysign, dist, expm1, hypot, log1p, sqrt
+from operator import itemgetter, mul, sub
 from statistics import median
 from typing import NamedTuple
 
@@ -74,31 +76,41 @@ class _Expectation(NamedTuple):
         return (8 * self.freedom + 1) / (8 * self.freedom + 3)
 
 
+class _History:
+    """Holds the counts of a series as columns, since each is looked at again in dozens of baselines."""
+
+    def __init__(self, counts: Sequence[Observed | None], design: Design) -> None:
+        self.posts = [one.posts if one else 0 for one in counts]
+        self.variances = [one.variance if one else 0 for one in counts]
+        self.roots = list(map(sqrt, self.posts))
+        self.weekdays = [index // design.day % _WEEK if design.day else 0 for index in range(len(counts))]
+
+
 def thresholds(
-    counts: Sequence[Observed | None], unit: str = "day", is_comparable: Callable[[int, int], bool] | None = None
+    counts: Sequence[Observed | None],
+    unit: str = "day",
+    comparable: Callable[[int, Iterable[int]], list[int]] = lambda _now, earlier: list(earlier),
 ) -> list[float | None]:
     """Gives the count above which each period is an alarm, or None where it has too short a baseline.
 
-    `is_comparable` says whether a period, by its index, may be held against the one so many periods before it.
+    `comparable` picks, by their indexes, those earlier periods that a period may be held against.
     """
     design = DESIGNS[unit]
+    history, lags = _History(counts, design), design.lags
     found: list[float | None] = []
     alarms: set[int] = set()
     total = 0.0
     for now, own in enumerate(counts):
-        earlier = {
-            now - lag: one
-            for lag in (design.lags if own else ())
-            if lag <= now and (one := counts[now - lag]) and (is_comparable is None or is_comparable(now, lag))
-        }
+        window = range(now - lags.start, max(now - lags.stop, -1), -lags.step)
+        earlier = comparable(now, filter(counts.__getitem__, window)) if own else []
         if own is None or len(earlier) < LEAST_BASELINE:
             found.append(None)
             total = 0
             continue
-        baseline = _without_outbreaks(earlier, alarms)
-        expected = _expectation(baseline, now, own, design)
+        baseline, highest = _without_outbreaks(history, earlier, alarms)
+        expected = _expectation(history, baseline, now)
         needed = design.limit + min(ALLOWANCE, expected.allowance - total)  # one high count is always enough
-        upper = max(min(expected.count_at(needed), _ceiling(baseline, own)), LEAST_POSTS - 0.5)
+        upper = max(min(expected.count_at(needed), _ceiling(highest, own)), LEAST_POSTS - 0.5)
         found.append(upper)
         if own.posts > upper:
             alarms.add(now)
@@ -108,57 +120,69 @@ def thresholds(
     return found
 
 
-def _ceiling(baseline: dict[int, Observed], own: Observed) -> float:
+def _ceiling(highest: float, own: Observed) -> float:
     """A count far above the baseline's highest is an alarm, even where a few uneven periods fit an enormous spread."""
-    highest = max(one.posts for one in baseline.values())
     return max(3 * highest, (sqrt(highest) + 3) ** 2) + 2 * sqrt(own.variance)
 
 
-def _without_outbreaks(baseline: dict[int, Observed], alarms: set[int]) -> dict[int, Observed]:
-    """Leaves out past alarms and spikes, unless they are so many that they have become the usual level."""
-    calm = {index: one for index, one in baseline.items() if index not in alarms}
-    if len(calm) < max(LEAST_BASELINE, len(baseline) / 2):
-        calm = baseline
-    roots = sorted(sqrt(one.posts) for one in calm.values())
+def _without_outbreaks(history: _History, earlier: list[int], alarms: set[int]) -> tuple[list[int], float]:
+    """Leaves out past alarms and spikes, unless they are so many that they have become the usual level.
+
+    Also gives the highest count that is left.
+    """
+    calm = list(filterfalse(alarms.__contains__, earlier))
+    if len(calm) < max(LEAST_BASELINE, len(earlier) / 2):
+        calm = earlier
+    roots = sorted(itemgetter(*calm)(history.roots))
     middle = median(roots)
     spread = max(0.5, 1.48 * median([abs(root - middle) for root in roots]))  # 0.5 is that of a Poisson count
-    highest = (middle + _OUTLIER * spread) ** 2
-    return {index: one for index, one in calm.items() if one.posts <= highest}
+    highest = roots[bisect_right(roots, middle + _OUTLIER * spread) - 1]
+    return calm if highest == roots[-1] else [index for index in calm if history.roots[index] <= highest], highest**2
 
 
-def _expectation(baseline: dict[int, Observed], now: int, own: Observed, design: Design) -> _Expectation:
-    """Fits the baseline, and gives what it leads one to expect of the period `now`."""
-    weekday_of = {index: (now - index) // design.day % _WEEK if design.day else 0 for index in baseline}
-    size, weekdays = len(baseline), defaultdict(list)
-    for index, one in baseline.items():
-        weekdays[weekday_of[index]].append(one.posts)
-    posts = sum(map(sum, weekdays.values()))
+def _expectation(history: _History, baseline: list[int], now: int) -> _Expectation:
+    """Fits the baseline, which is newest first, and gives what it leads one to expect of the period `now`."""
+    pick, size = itemgetter(*baseline), len(baseline)
+    counts, weekdays = pick(history.posts), pick(history.weekdays)
+    sizes, sums = [0] * _WEEK, [0.0] * _WEEK
+    for day, count in zip(weekdays, counts, strict=True):
+        sizes[day] += 1
+        sums[day] += count
+    posts = sum(sums)
     mean = max(posts, 0.5) / size
-    means = {day: sum(counts) / len(counts) for day, counts in weekdays.items()}
-    weight = _weekday_weight(weekdays, means, mean)
-    fitted = {day: mean + weight * (own_mean - mean) for day, own_mean in means.items()}
-    freedom = size - 1 - weight * (len(means) - 1)
-    residuals = {index: one.posts - fitted[weekday_of[index]] for index, one in baseline.items()}
-    squares = sum(residual**2 for residual in residuals.values())
-    scale = sum(len(weekdays[day]) * level**2 for day, level in fitted.items())
-    overdispersion = max(0, squares * size / freedom - posts) / scale
-    expected = fitted.get(0, mean)
+    shifts = [own / periods - mean if periods else 0 for own, periods in zip(sums, sizes, strict=True)]
+    days_seen = _WEEK - sizes.count(0)
+    weight = _weekday_weight(counts, mean, _dot(sizes, map(mul, shifts, shifts)), days_seen)
+    fitted = [mean + weight * shift for shift in shifts]
+    freedom = size - 1 - weight * (days_seen - 1)
+    residuals = list(map(sub, counts, itemgetter(*weekdays)(fitted)))
+    squares = hypot(*residuals) ** 2
+    overdispersion = max(0, squares * size / freedom - posts) / _dot(sizes, map(mul, fitted, fitted))
+    today = history.weekdays[now]
+    expected = fitted[today]
     # The baseline's spread already holds its own sampling error, so only what this estimate has beyond that is added.
-    noise = own.variance / max(own.posts, 1) - sum(one.variance for one in baseline.values()) / max(posts, 1)
+    noise = history.variances[now] / max(history.posts[now], 1) - sum(pick(history.variances)) / max(posts, 1)
     variance = expected * (1 + overdispersion * expected + max(0, noise))
-    error_of_fit = (1 - weight) / size + weight / len(weekdays.get(0, [0]))
+    error_of_fit = (1 - weight) / size + weight / (sizes[today] or 1)
     # Where ordinary swings last for several periods, they would add up to an alarm.
-    lingering = sum(residual * residuals.get(index - 1, 0) for index, residual in residuals.items()) / (squares or 1)
+    adjoin = [later - earlier == 1 for later, earlier in pairwise(baseline)]
+    lingering = sum(compress(map(mul, residuals, residuals[1:]), adjoin)) / (squares or 1)
     allowance = ALLOWANCE + 2 * max(0, lingering - _CHANCE_CORRELATION)
     return _Expectation(expected, variance * (1 + error_of_fit), freedom, allowance)
 
 
-def _weekday_weight(weekdays: dict[int, list[float]], means: dict[int, float], mean: float) -> float:
-    """How far to trust each weekday's own mean: not at all where weekdays differ no more than by chance."""
-    size = sum(map(len, weekdays.values()))
-    if len(means) < 2 or size < 2 * len(means):
+def _weekday_weight(counts: Sequence[float], mean: float, between: float, days: int) -> float:
+    """How far to trust each weekday's own mean: not at all where weekdays differ no more than by chance.
+
+    `between` is the part of the counts' squares about their mean that lies between the weekdays.
+    """
+    if days < 2 or len(counts) < 2 * days:
         return 0
-    between = sum(len(weekdays[day]) * (level - mean) ** 2 for day, level in means.items()) / (len(means) - 1)
-    within = sum((count - means[day]) ** 2 for day, counts in weekdays.items() for count in counts)
-    chance = max(mean, within / (size - len(means)))
+    within = dist(counts, [mean] * len(counts)) ** 2 - between
+    chance = max(mean, within / (len(counts) - days)) * (days - 1)
     return 1 - chance / between if between > chance else 0
+
+
+def _dot(weights: Iterable[float], values: Iterable[float]) -> float:
+    total: float = sum(map(mul, weights, values))
+    return total

@@ -1,5 +1,6 @@
 """The alarm threshold of each period of a series: what is judged, against which periods, and where at all."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
@@ -34,10 +35,11 @@ def by_cusum(
     whole = is_whole(series, periods, totals)
     read_alike = cache(lambda lag: series.coverage.comparable([lag]))
 
-    def is_comparable(now: int, lag: int) -> bool:
-        return (totals[now] is not None and whole[now - lag]) or read_alike(lag)[now]
+    def comparable(now: int, earlier: Iterable[int]) -> list[int]:
+        has_total = totals[now] is not None
+        return [then for then in earlier if (has_total and whole[then]) or read_alike(now - then)[now]]
 
-    found = cusum.thresholds(originals, periods.unit, is_comparable)
+    found = cusum.thresholds(originals, periods.unit, comparable)
     return [
         None if upper is None or own is None else upper + (total.estimate if total else cover.posts or 0) - own.posts
         for upper, own, total, cover in zip(found, originals, totals, series.covers, strict=True)

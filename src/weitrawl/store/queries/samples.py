@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec import json
+
 from ...base.spans import Span
 from ..database import Connection
 from .selection import Selection
@@ -11,8 +13,8 @@ _HITS = "asked.list_id = ? AND asked.created_at >= ? AND asked.created_at < ?"
 
 def times(db: Connection, list_id: int, span: Span) -> list[int]:
     """Gives the times of the hits that hold the word, oldest first."""
-    query = f"SELECT created_at FROM asked WHERE {_HITS} AND NOT loose ORDER BY created_at"
-    return [moment for (moment,) in db.execute(query, (list_id, *span))]
+    query = f"SELECT json_group_array(created_at) FROM asked WHERE {_HITS} AND NOT loose"
+    return sorted(json.decode(db.execute(query, (list_id, *span)).fetchone()[0], type=list[int]))
 
 
 def count(db: Connection, list_id: int, span: Span) -> int:
