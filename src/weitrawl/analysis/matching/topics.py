@@ -228,7 +228,7 @@ def drafts(db: Connection, queries: Iterable[Query]) -> list[int]:
 
 
 def fitting_in_timelines(db: Connection, query: Query, timelines: Selection) -> list[str]:
-    """Gives the ids of the posts that fit a query, among those of the accounts and dates of these timelines."""
+    """Gives the ids of the posts that fit a query, among those of these timelines."""
     return [match[1] for match in _matches(store.timeline_texts(db, clues(query), timelines), {0: query})]
 
 

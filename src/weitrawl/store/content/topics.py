@@ -80,10 +80,11 @@ def texts(db: Connection, clues: Collection[str] | None) -> Iterable[Texts]:
 
 
 def timeline_texts(db: Connection, clues: Collection[str] | None, timelines: Selection) -> Iterable[Texts]:
-    """Gives the same for just the accounts and the dates of a selection of timelines."""
+    """Gives the same for just the posts of a selection of timelines."""
     owners = f"SELECT subject FROM lists WHERE id IN ({numbers(timelines.lists or ())})"
     during = timelines.during("posts.created_at")
-    wanted = f"posts.user_id IN ({owners}) AND {during} AND {_holds_any(clues)}"
+    # The cheaper tests come first. Without `iif`, SQLite would look up the lists of every post.
+    wanted = f"posts.user_id IN ({owners}) AND {during} AND iif({_holds_any(clues)}, {timelines.asked}, 0)"
     for piece in pieces.of_posts(db, _COLUMNS, wanted, _ORIGINALS):
         yield from zip(*piece, strict=True)
 
