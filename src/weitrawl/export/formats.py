@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeVar, cast
+from typing import BinaryIO, TypeVar
 
 from msgspec import json
 
@@ -53,11 +53,13 @@ def output(path: Path) -> Iterator[BinaryIO]:
         raise BadInput(_("Cannot write {path}: give the name of a file in a folder that exists.").format(path=path))
     try:
         # The system deletes this file even if the process is killed, so a draft exists only while it is copied.
-        with tempfile.TemporaryFile(dir=path.parent) as stream:
-            yield cast(BinaryIO, stream)
-            stream.seek(0)
+        with tempfile.TemporaryFile(dir=path.parent) as written:
+            # Write-only, since text on a stream that can also be read resets a decoder at each write.
+            with open(written.fileno(), "wb", closefd=False) as stream:
+                yield stream
+            written.seek(0)
             with replacing(path) as draft, draft.open("wb") as copy:
-                shutil.copyfileobj(stream, copy)
+                shutil.copyfileobj(written, copy)
     except OSError as fault:
         raise WeitrawlError(
             _(
