@@ -60,12 +60,11 @@ def reference() -> str:
 
 def members(owner: type) -> dict[str, Any]:
     """Gives the public methods and properties of a class, its bases' first."""
+    own = (base for base in reversed(owner.__mro__) if base.__module__.startswith("weitrawl"))
+    names = (name for base in own for name, member in vars(base).items() if not isinstance(member, staticmethod))
+    public = {name: getattr(owner, name) for name in names if not name.startswith("_")}
     return {
-        name: member
-        for base in reversed(owner.__mro__)
-        if base.__module__.startswith("weitrawl")
-        for name, member in vars(base).items()
-        if not name.startswith("_") and (inspect.isfunction(member) or isinstance(member, property))
+        name: member for name, member in public.items() if inspect.isfunction(member) or isinstance(member, property)
     }
 
 

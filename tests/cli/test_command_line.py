@@ -13,9 +13,14 @@ import pytest
 from tests.support import HOUR, JUNE_1, WORD, answer, assert_complete, bend, fill, span
 from weitrawl import Study
 from weitrawl.base.exchange import LARGEST_REPLY
+from weitrawl.cli.commands import GROUPS, parser
 
 SEARCH = ("search", WORD, "--since", "2024/6/1", "--until", "2024年6月1日")
 needs_a_terminal = pytest.mark.skipif(os.name == "nt", reason="Windows has no pty")
+
+
+def commands_of(root):
+    return next(action.choices for action in root._actions if action.choices)
 
 
 def in_terminal(cli, *words):
@@ -111,6 +116,24 @@ def test_help_loads_no_heavy_library():
     code = "import sys, weitrawl.cli.commands as c; c.parser().format_help(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"aiohttp", "lxml", "rich", "msgspec", "sqlite3", "asyncio"}.intersection(loaded)
+
+
+@pytest.mark.parametrize(("group", "names"), GROUPS.items())
+def test_a_command_is_read_alike_with_only_its_own_group_loaded(group, names):
+    whole = commands_of(parser())
+    for name in names:
+        own = commands_of(parser(name))
+        assert (tuple(own), own[name].format_help()) == (names, whole[name].format_help())
+
+
+def test_a_trend_loads_nothing_that_collects_or_learns(world, study, tmp_path):
+    fill(world, 30)
+    study.search(WORD, since="2024-06-01")
+    code = "import sys, weitrawl.cli as c; assert not c.main(sys.argv[1:]); print(*sys.modules)"
+    words = ["export", "trend", "--study", study.path, "-o", tmp_path / "trend.csv"]
+    done = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True, check=True)
+    unneeded = {"aiohttp", "asyncio", "lxml", "networkx", "numpy", "weitrawl.crawl", "weitrawl.fetch"}
+    assert not unneeded.intersection(done.stdout.split())
 
 
 @needs_a_terminal

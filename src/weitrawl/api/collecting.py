@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 from msgspec.structs import replace
 
 from ..analysis.selection.filter_options import Filters, PostFilters
-from ..base.choices import Follow, Via
+from ..base.choices import Follow, Names, Via, one_of
 from ..base.errors import BadInput, concerning
 from ..base.i18n import _
 from ..base.messages import Message
 from ..base.tasks import Job, Subject
 from ..inputs import commands, post_lists
-from ..inputs.commands import Names
 from ..inputs.period import Moment
 from ..store import database
 from ..store.collecting import frontier, second_passes, tasks
@@ -191,7 +190,7 @@ def crawl(
     job = replace(
         _job("crawl", seeds or commands.channel_subjects("general"), since, until, costs),
         depth=depth,
-        lists=_FOLLOW[commands.one_of(_FOLLOW, follow, "follow")],
+        lists=_FOLLOW[one_of(_FOLLOW, follow, "follow")],
         max_users=commands.at_least(1, max_users, "max_users"),
         min_followers=commands.at_least(0, min_followers, "min_followers"),
         posts=posts,
@@ -240,7 +239,7 @@ def _job(
     start, end = commands.bounds(since, until)
     commands.at_least(1, costs.get("max_pages"), "max_pages")
     if (via := costs.get("via")) is not None:
-        commands.one_of(fronts, via, "via")
+        one_of(fronts, via, "via")
         if via != "weibo.com" and (costs.get("articles") or any(subject.kind == "article" for subject in subjects)):
             raise BadInput(Message(_("Articles can be read only on weibo.com."), advice=_("Leave out {option.via}.")))
     return Job(command=command, subjects=subjects, since=start, until=end, **costs)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..base.choices import Via
+from ..base.choices import Via, one_of
 from ..base.diagnosis import Diagnosis
 from ..base.errors import BadInput
 from ..base.files import replacing
@@ -12,7 +12,6 @@ from ..base.settings import Settings
 from ..checkup import report, route_trials
 from ..crawl import usable_routes
 from ..crawl.meter import Meter
-from ..inputs import commands
 from .study_file import StrPath
 
 
@@ -32,9 +31,7 @@ def doctor(
     settings, path = Settings.of(home, pace, simulator), None if output is None else Path(output).expanduser()
     if path and (path.suffix.lower() != ".txt" or path.is_dir() or not path.parent.is_dir()):
         raise BadInput(_("The report {path} must be a .txt file in a folder that exists.").format(path=path))
-    diagnosis = route_trials.examine(
-        settings, via and commands.one_of(usable_routes.VIA, via, "via"), Meter(on_progress)
-    )
+    diagnosis = route_trials.examine(settings, via and one_of(usable_routes.VIA, via, "via"), Meter(on_progress))
     if path:
         with replacing(path) as draft:
             draft.write_text(report.report(diagnosis), encoding="utf-8")

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from ..analysis import work_left
 from ..analysis.matching.topics import Matcher
 from ..base import pacing
+from ..base.choices import one_of
 from ..base.exchange import Front
 from ..base.progress import Progress
 from ..base.tasks import Job, Subject
 from ..base.time_left import NOTHING_LEFT, TimeLeft
-from ..inputs import commands
 from ..store.collecting import dry_run
 from . import collecting, counting
 from .study_file import StudyFile
@@ -67,7 +67,7 @@ def estimate(
     from ..crawl.collecting import start
 
     try:
-        _COMMANDS[commands.one_of(_COMMANDS, command, "command")](_Drafting(study.path), *subjects, **options)
+        _COMMANDS[one_of(_COMMANDS, command, "command")](_Drafting(study.path), *subjects, **options)
     except _Drafted as drafted:
         job = drafted.job
     pace = study.settings.pace

@@ -6,14 +6,13 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack
 
-from ..base.choices import TableName
+from ..base.choices import TableName, one_of
 from ..base.errors import BadInput
 from ..base.i18n import _
 from ..base.progress import Progress
 from ..export import formats, frames, graphs, sheets
 from ..export.sheets import Options
 from ..export.tables import TABLES
-from ..inputs import commands
 from ..store import database
 from .study_file import StrPath, StudyFile
 
@@ -61,7 +60,7 @@ def export(
 
     The extension picks the format. A stream gets JSON Lines, or GEXF. `on_progress` is told what `describe` says.
     """
-    commands.one_of((*TABLES, "graph"), kind, "kind")
+    one_of((*TABLES, "graph"), kind, "kind")
     target: AbstractContextManager[BinaryIO]
     if isinstance(to, str | os.PathLike):
         if (path := Path(to).expanduser()).resolve() == study.path.resolve():

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from ..base.choices import Names
 from ..base.errors import BadInput
 from ..base.i18n import _
 from ..base.messages import Message
 from ..inputs import commands
-from ..inputs.commands import Names
 from .study_file import StrPath, StudyFile
 
 if TYPE_CHECKING:

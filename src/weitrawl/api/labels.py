@@ -11,6 +11,7 @@ from ..analysis.labels import codebooks, drawing, progress
 from ..analysis.labels.progress import CodebookSummary
 from ..analysis.selection.filter_options import Filters, Records, select
 from ..analysis.selection.periods import UNITS
+from ..base.choices import one_of
 from ..base.errors import BadInput
 from ..base.i18n import _
 from ..base.labels import AGREED, Codebook, Unit
@@ -100,7 +101,7 @@ class StudyLabels:
             )
         if seed is not None and not 0 <= seed < 2**63:
             raise BadInput(Message(_("{option.seed} must be a whole number of at most 18 digits, without a sign.")))
-        by_period = by and commands.one_of(UNITS, by, "by")
+        by_period = by and one_of(UNITS, by, "by")
         names = [codebooks.checked_name(coder) for coder in ([coders] if isinstance(coders, str) else coders)]
         files = coding_sheets.file_of_each(self._output(to), names) if to is not None else {}
         with database.reading(self._path) as db:
@@ -254,7 +255,7 @@ class StudyLabels:
             names = saved_codebooks.coders(db, codebook.id)
             wanted = [one for one in names if coder is None or codebooks.key(one) == codebooks.key(coder)]
             if coder is not None and not wanted:
-                commands.one_of(names, coder, "coder")
+                one_of(names, coder, "coder")
             removed = sum(saved_codebooks.remove_coder(db, codebook.id, one) for one in wanted)
             if coder is None:
                 saved_codebooks.remove(db, codebook.id)

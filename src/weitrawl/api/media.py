@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from ..analysis.selection.filter_options import Filters
-from ..base.choices import MediaType, Via
+from ..base.choices import MediaType, Via, one_of
 from ..base.coverage import State
 from ..base.errors import BadInput
 from ..base.i18n import _
 from ..base.media import KINDS
 from ..base.messages import Message
-from ..inputs import commands
 from .study_file import StrPath, StudyFile
 
 _LARGEST_LIMIT = 10**6
@@ -72,9 +71,9 @@ def media(
         study.path,
         Path(folder).expanduser().absolute() if folder else study.path.with_name(f"{study.path.stem}-media"),
         filters,
-        [commands.one_of(KINDS, kind, "kinds") for kind in named],
+        [one_of(KINDS, kind, "kinds") for kind in named],
         round(max_size * 10**6),
-        via and commands.one_of(usable_routes.VIA, via, "via"),
+        via and one_of(usable_routes.VIA, via, "via"),
         retry,
         by_account,
     )

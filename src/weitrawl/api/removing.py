@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..analysis.selection.filter_options import Texts, read_accounts, read_supertopic
 from ..base import list_kinds, query
+from ..base.choices import Names
 from ..base.coverage import Listing
 from ..base.errors import BadInput, concerning
 from ..base.i18n import _, printable
@@ -13,7 +14,6 @@ from ..base.list_kinds import About
 from ..base.phrases import quoted
 from ..base.tasks import Subject
 from ..inputs import commands
-from ..inputs.commands import Names
 from ..store import database
 from ..store.collecting import jobs
 from ..store.content import source_removal

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import BinaryIO, Unpack
 
 from ..analysis.selection.filter_options import Filters
-from ..base.choices import EarsMethod, Language, NetworkName, PeriodUnit
+from ..base.choices import EarsMethod, Language, NetworkName, PeriodUnit, one_of
 from ..base.errors import BadInput
 from ..base.i18n import LANGUAGES, _, speaking
 from ..export import formats
-from ..inputs import commands
 from ..store import database
 from .study_file import StrPath, StudyFile
 
@@ -37,7 +36,7 @@ def report(
     from ..report.page import page
 
     if lang is not None:
-        commands.one_of(LANGUAGES, lang, "lang")
+        one_of(LANGUAGES, lang, "lang")
     target = formats.output(_page_path(study, to)) if isinstance(to, str | os.PathLike) else nullcontext(to)
     with database.reading(study.path) as db, target as stream:
         facts = Facts(db, filters, by=by or "day", ears=ears, cases=cases, network=network, pseudonymize=pseudonymize)

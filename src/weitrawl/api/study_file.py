@@ -3,13 +3,17 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from .. import api
 from ..base.progress import OnProgress
 from ..base.settings import Settings
-from ..base.tasks import Job
 from ..store import database
-from ..store.collecting.jobs import Run, Started
-from .status import Status, status_of, with_own_work
+
+if TYPE_CHECKING:
+    from ..base.tasks import Job
+    from ..store.collecting.jobs import Run, Started
+    from .status import Status
 
 StrPath = str | os.PathLike[str]
 
@@ -32,16 +36,16 @@ class StudyFile:
         self._on_progress = on_progress
         self._on_start: Callable[[list[Started]], None] | None = None  # lets the web pages follow a job by its number
 
-    def status(self) -> Status:
+    def status(self) -> "Status":
         """Gives the study's counts, its gaps and the time that its unfinished jobs need."""
         return self._status_after(None)
 
-    def _collect(self, job: Job | Sequence[int]) -> Status:
+    def _collect(self, job: "Job | Sequence[int]") -> "Status":
         from ..crawl.collecting import collect  # loads HTTP and the parsers, which readers do not need
 
         return self._status_after(collect(self.path, job, self.settings, self._on_progress, self._on_start))
 
-    def _status_after(self, run: Run | None) -> Status:
+    def _status_after(self, run: "Run | None") -> "Status":
         with database.reading(self.path) as db:
-            status = status_of(db, self.settings.pace)
-            return with_own_work(db, status, run) if run else status
+            status = api.status.status_of(db, self.settings.pace)
+            return api.status.with_own_work(db, status, run) if run else status

@@ -4,7 +4,7 @@ While a draft exists, its writer holds a lock beside it. The system releases the
 the next writer in that folder can tell an abandoned draft from one in use.
 """
 
-import secrets
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -64,7 +64,7 @@ def remove_abandoned_drafts(folder: Path) -> None:
 def _draft(folder: Path) -> Iterator[Path]:
     """Yields a free name in the folder, and afterwards removes whatever has that name."""
     remove_abandoned_drafts(folder)
-    draft = folder / _DRAFTS.replace("*", secrets.token_hex(8))
+    draft = folder / _DRAFTS.replace("*", os.urandom(8).hex())
     with ExitStack() as stack:
         stack.callback(_remove, draft)
         with suppress(sqlite3.Error):  # a disk without locks can still be written to

@@ -1,5 +1,6 @@
 """The command line: a thin layer over the public library."""
 
+import atexit
 import gc
 import gettext
 import io
@@ -18,11 +19,13 @@ INTERRUPTED = 130
 def main(words: Sequence[str] | None = None) -> int:
     """Runs one command, prints its error if it has one, and returns the exit status."""
     gc.set_threshold(50_000)  # by default Python spends a fifth of a large result's time looking for cycles in it
+    atexit.register(gc.freeze)  # nor need it look for them while it shuts down
     try:
         _prepare_terminal()
         from .commands import parser  # inside the try, since Ctrl+C can come at any time
 
-        options = vars(parser().parse_args(words))
+        words = sys.argv[1:] if words is None else words
+        options = vars(parser(words[0] if words else None).parse_args(words))
         status: int = options.pop("handler")(**options) or 0
         sys.stdout.flush()
         return status

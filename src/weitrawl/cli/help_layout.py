@@ -9,7 +9,7 @@ from ..base.i18n import _
 
 _WIDE = "\u2e80-\u9fff\uff00-\uff60"
 # A line may break at a space or beside a wide character, but not after an opening or before a closing mark.
-_BREAK = re.compile(f"(?<= )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![（“])(?![ ，。、；：？）”])")
+_BREAK = f"(?<= )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![（“])(?![ ，。、；：？）”])"
 
 
 class Parser(ArgumentParser):
@@ -28,7 +28,7 @@ class Parser(ArgumentParser):
 class _Layout(HelpFormatter):
     def _split_lines(self, text: str, width: int) -> list[str]:
         lines = [""]
-        for piece in _BREAK.split(text):
+        for piece in re.split(_BREAK, text):
             if lines[-1].strip() and len(_padded((lines[-1] + piece).rstrip())) > width:
                 lines.append("")
             lines[-1] += piece

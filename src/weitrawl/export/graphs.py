@@ -5,10 +5,9 @@ from collections.abc import Callable
 from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
-from ..privacy.pseudonyms import Pseudonyms
-
 if TYPE_CHECKING:
     from ..analysis.networks.graph import AnyGraph
+    from ..privacy.pseudonyms import Pseudonyms
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -33,7 +32,7 @@ def write_graphml(stream: BinaryIO, graph: "AnyGraph") -> None:
 WRITERS: dict[str, Callable[[BinaryIO, "AnyGraph"], None]] = {".gexf": write_gexf, ".graphml": write_graphml}
 
 
-def pseudonymized(graph: "AnyGraph", pseudonyms: Pseudonyms) -> "AnyGraph":
+def pseudonymized(graph: "AnyGraph", pseudonyms: "Pseudonyms") -> "AnyGraph":
     """Gives a copy of the graph with its people hidden.
 
     It is sorted anew, since the order of the real ids would tell something about them.

@@ -13,9 +13,9 @@ from ..analysis.selection.periods import ALL, UNITS
 from ..analysis.selection.statement import series_statement
 from ..analysis.trends.trend import trend
 from ..base import label_texts
+from ..base.choices import one_of
 from ..base.labels import Corrected
 from ..base.phrases import paragraph
-from ..inputs import commands
 from ..store.database import Connection
 from ..store.labels import codebooks
 from ..store.queries.selection import Selection
@@ -55,7 +55,7 @@ def shares_sheet(db: Connection, selection: Selection, by: str = "all") -> Sheet
     """Gives corrected shares of posts or comments by period: of the selection's label, or else of every value."""
     from ..analysis.labels.correction import Corrector  # loads numpy
 
-    commands.one_of((*UNITS, ALL), by, "by")
+    one_of((*UNITS, ALL), by, "by")
     every = (f"{codebook.name}={value}" for codebook in codebooks.every(db) for value in codebook.values)
     rows: list[Row] = []
     said: dict[str, None] = {}

@@ -8,12 +8,10 @@ from ..analysis.selection import filter_options
 from ..analysis.selection.filter_options import Filters
 from ..analysis.selection.statement import statement
 from ..analysis.text.tokens import Tokenizer
-from ..base.choices import EarsMethod, NetworkName, PeriodUnit, ToolName, WordNetworkName
+from ..base.choices import EarsMethod, NetworkName, PeriodUnit, ToolName, WordNetworkName, one_of
 from ..base.i18n import _
 from ..base.labels import Unit
 from ..base.phrases import paragraph
-from ..inputs import commands
-from ..privacy.pseudonymous_naming import Pseudonymous
 from ..store.database import Connection
 from . import dataabc, graphs
 from .columns import Sheet
@@ -22,6 +20,7 @@ from .tables import TABLES
 
 if TYPE_CHECKING:
     from ..analysis.networks.graph import AnyGraph
+    from ..privacy.pseudonymous_naming import Pseudonymous
 
 
 class _Shape(TypedDict, total=False):
@@ -41,16 +40,16 @@ class Options(Filters, _Shape, total=False):
 
 def sheet(db: Connection, kind: str, **options: Unpack[Options]) -> Sheet:
     """Gives a table of the selected rows, with the statement of what they are."""
-    table = TABLES[commands.one_of(TABLES, kind, "kind")]
+    table = TABLES[one_of(TABLES, kind, "kind")]
     further = ["columns"] if kind == "posts" else ["comments"] if table.of_texts else []
     filters, given = _parted(options, kind, {*table.options, *further})
     unit = _unit(given)
     records = filter_options.records_of(unit) if table.of_texts else table.records
     selection = filter_options.select(db, records, kind, **filters)
-    hiding = Pseudonymous(db) if options.get("pseudonymize") else None
+    hiding = _hiding(db, options)
     if tool := given.get("columns"):
         tool = {name.lower(): name for name in dataabc.LAYOUTS}.get(tool.lower(), tool)
-        commands.one_of(dataabc.LAYOUTS, tool, "columns")
+        one_of(dataabc.LAYOUTS, tool, "columns")
         found = table.sheet(db, kind, selection, whole_originals=True)._replace(columns=dataabc.SOURCE)
     else:
         own: dict[str, object] = {table.options[name]: value for name, value in given.items()}
@@ -67,13 +66,13 @@ def sheet(db: Connection, kind: str, **options: Unpack[Options]) -> Sheet:
 
 def network(db: Connection, **options: Unpack[Options]) -> tuple["AnyGraph", str]:
     """Gives the network of the selected records, and the statement of what they are."""
-    name = commands.one_of((*graph.NETWORKS, *WORD_NETWORKS), options.get("network") or "follows", "network")
+    name = one_of((*graph.NETWORKS, *WORD_NETWORKS), options.get("network") or "follows", "network")
     what = _("the network “{name}”").format(name=name)
     filters, given = _parted(options, "graph", {"network", *(["comments"] if name in WORD_NETWORKS else [])})
     unit = _unit(given)
     records = filter_options.records_of(unit) if name in WORD_NETWORKS else graph.NETWORKS[name].records
     selection = filter_options.select(db, records, what, **filters)
-    hiding = Pseudonymous(db) if options.get("pseudonymize") else None
+    hiding = _hiding(db, options)
     if name in WORD_NETWORKS:
         found = word_network(
             db, selection, unit, name, Tokenizer.of_study(db, hiding.without_people if hiding else None)
@@ -82,6 +81,14 @@ def network(db: Connection, **options: Unpack[Options]) -> tuple["AnyGraph", str
         found = graph.graph(db, selection, name)
         found = graphs.pseudonymized(found, hiding.pseudonyms) if hiding else found
     return found, statement(db, selection, records, hiding)
+
+
+def _hiding(db: Connection, options: Options) -> "Pseudonymous | None":
+    if not options.get("pseudonymize"):
+        return None
+    from ..privacy.pseudonymous_naming import Pseudonymous  # slow to load
+
+    return Pseudonymous(db)
 
 
 def _unit(given: dict[str, str]) -> Unit:

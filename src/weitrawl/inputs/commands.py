@@ -3,27 +3,24 @@
 import os
 import re
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
 
 from ..base import beijing, query
+from ..base.choices import Names
 from ..base.errors import BadInput, concerning
 from ..base.i18n import _, printable
 from ..base.messages import Message, option
 from ..base.tasks import ALL, Subject
 from ..site import links
 from ..site.links import Kind
-from . import accounts, link_advice, period
+from . import link_advice, period
 from .period import Moment
 
 _LONGEST_SEARCH = 100  # characters
 _MISTYPED_OPTION = re.compile("[—–－-]+[A-Za-z].*|since|until")
 _SHORT_ID = re.compile("[0-9A-Za-z]{8,10}")
-
-Choice = TypeVar("Choice", bound=str)
-Names = str | int | Iterable[str | int]
 
 
 def queries(given: Iterable[str | Iterable[str]]) -> list[query.Query]:
@@ -62,6 +59,8 @@ def search_reading(given: Iterable[str | Iterable[str]]) -> str:
 
 def account_subjects(given: Iterable[Names], from_file: str | os.PathLike[str] | None) -> tuple[Subject, ...]:
     """Checks the accounts that were named or listed in a file, and gives each once as a subject."""
+    from . import accounts  # loads the readers of spreadsheets
+
     wanted = [accounts.Wanted(accounts.read_one(text)) for text in _flat(given)]
     if from_file is not None:
         with concerning("from_file"):
@@ -150,14 +149,6 @@ def at_least(least: int, value: int | None, parameter: str) -> int | None:
     if value is not None and value < least:
         raise BadInput(Message(_("{name} must be at least {least}."), name=option(parameter), least=least))
     return value
-
-
-def one_of(choices: Collection[Choice], value: str, parameter: str) -> Choice:
-    """Checks that a value, which was given as the library's keyword `parameter`, is among the choices."""
-    if value not in choices:
-        message = _("{name} must be one of: {choices}.")
-        raise BadInput(Message(message, name=option(parameter), choices=", ".join(choices)))
-    return cast(Choice, value)
 
 
 def _flat(given: Iterable[Names]) -> list[str]:

@@ -17,12 +17,12 @@ from ..analysis.themes import theme_filter
 from ..analysis.themes.theme_shares import SelectedThemes
 from ..analysis.trends import seasons
 from ..analysis.trends.trend import Point, Trend, trend
+from ..base.choices import one_of
 from ..base.errors import BadInput
 from ..base.i18n import _
 from ..base.labels import Unit
 from ..base.list_kinds import About
 from ..base.spans import Span
-from ..inputs import commands
 from ..privacy.pseudonymous_naming import Pseudonymous
 from ..store.database import Connection
 from ..store.queries import report_queries
@@ -57,7 +57,7 @@ class Facts:
         pseudonymize: bool,
     ) -> None:
         if network is not None:
-            commands.one_of(graph.NETWORKS, network, "network")
+            one_of(graph.NETWORKS, network, "network")
         self.naming = Pseudonymous(db) if pseudonymize else Naming(db)
         self.asked = asked = filter_options.select(db, filter_options.Records.POSTS, "report", **filters)
         self.is_filtered = asked != Selection()

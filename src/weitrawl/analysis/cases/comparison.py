@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...base.choices import one_of
 from ...base.errors import BadInput
 from ...base.i18n import _, printable
 from ...base.messages import Message
 from ...base.phrases import listed, paragraph
-from ...inputs import commands
 from ...store.content import cases as stored
 from ...store.database import Connection
 from ...store.queries.selection import Selection
@@ -95,7 +95,7 @@ class CaseComparison:
 def compare(db: Connection, selection: Selection, name: str, by: str | None = None) -> CaseComparison:
     """Compares the selected posts with a stored series, by its own unit unless `by` names a longer one."""
     series = stored.load(db, name)
-    found = curves(db, selection, series, commands.one_of(units_of(series), by or series.by, "by"))
+    found = curves(db, selection, series, one_of(units_of(series), by or series.by, "by"))
     posts, cases = as_curve(found.posts), as_curve(found.cases)
     return CaseComparison(found, correlations(posts, cases, found.by), forecast_tests(posts, cases, found.by))
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from ...base.choices import one_of
 from ...base.errors import BadInput
 from ...base.i18n import _
 from ...base.messages import Message
 from ...base.phrases import listed
-from ...inputs import commands
 from ...store.content import records
 from ...store.database import Connection
 
@@ -20,7 +20,7 @@ _SPELLINGS = {"organizations": "organisations", "advertisements": "ads"}
 def read(db: Connection, given: Iterable[str]) -> tuple[str, ...]:
     """Reads names with commas between them, and gives this connection the flags that they need."""
     names = [name for text in given for name in re.split(r"[,，\s]+", text.lower()) if name] or [""]
-    wanted = {commands.one_of(EXCLUSIONS, _SPELLINGS.get(name, name), "exclude") for name in names}
+    wanted = {one_of(EXCLUSIONS, _SPELLINGS.get(name, name), "exclude") for name in names}
     if "organisations" in wanted and records.has_unread_badges(db):
         message = _("This study was collected before weitrawl stored which accounts are organisations.")
         raise BadInput(Message(message, advice=_("{command.reparse} fills that in, without a request.")))

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from ...base import list_kinds, provinces
+from ...base.choices import Names, one_of
 from ...base.errors import BadInput, concerning
 from ...base.i18n import _, printable
 from ...base.labels import Unit
@@ -12,7 +13,6 @@ from ...base.messages import Message, option
 from ...base.phrases import either, span_text
 from ...base.spans import BEGINNING, FOREVER, Span
 from ...inputs import commands
-from ...inputs.commands import Names
 from ...inputs.period import Moment
 from ...site.links import Kind
 from ...store.collecting import jobs
@@ -137,7 +137,7 @@ def _read_cascades(db: Connection, posts: list[str | int]) -> tuple[ChosenPost, 
 def _read_sources(db: Connection, names: list[str]) -> tuple[ChosenSource, ...]:
     kinds, chosen = source_names(), []
     for name, _colon, one in (given.partition(":") for given in names):
-        kind = kinds[commands.one_of(kinds, name, "source")]
+        kind = kinds[one_of(kinds, name, "source")]
         subject = read_supertopic(db, one) if one and list_kinds.get(kind).about is list_kinds.About.SUPERTOPIC else one
         if subject and (kind, subject) not in (listing[:2] for listing in series.post_lists(db).values()):
             raise BadInput(_("The study has no source “{name}”.").format(name=printable(f"{name}:{subject}", 60)))

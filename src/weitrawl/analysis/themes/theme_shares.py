@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...base.beijing import HOUR
+from ...base.choices import one_of
 from ...base.spans import Span
 from ...base.themes import Theme, ThemeSet
-from ...inputs import commands
 from ...store.database import Connection
 from ...store.labels import items
 from ...store.labels.items import CodingItem
@@ -48,7 +48,7 @@ class SelectedThemes:
 
     def shares(self, by: str = ALL) -> list[ThemeShare]:
         """Gives for each period a row for every theme, and one for the rest."""
-        periods, states, is_collected = self._periods(commands.one_of((*UNITS, ALL), by, "by"))
+        periods, states, is_collected = self._periods(one_of((*UNITS, ALL), by, "by"))
         members: list[list[ThemedItem]] = [[] for _span in periods.spans]
         for item in self.items:
             members[periods.index(item.created_at)].append(item)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from math import ceil, floor
 from typing import NamedTuple
 
+from ...base.choices import one_of
 from ...base.coverage import State
 from ...base.labels import Corrected, Shortfall
 from ...base.spans import Span
-from ...inputs import commands
 from ...store.database import Connection
 from ...store.queries.selection import Selection
 from ..counting.intervals import Z
@@ -111,7 +111,7 @@ def trend(
 
     `method` names one of EARS in place of the default alarm. `rates` adds the panel.
     """
-    method = commands.one_of(ears.GAPS, method.lower(), "ears") if method else cusum.NAME
+    method = one_of(ears.GAPS, method.lower(), "ears") if method else cusum.NAME
     looking = look_for_words(db, selection) if rates else None
     counts = count(db, selection, by)
     parts = [

@@ -1,59 +1,40 @@
 """A module for each group of commands. They import their work only when run, so that --help stays quick."""
 
 from argparse import ArgumentParser
+from importlib import import_module
 
 from ...base.i18n import _
 from ...version import __version__
 from ..help_layout import Parser
 from ..options import Handler
-from . import (
-    cases,
-    collecting,
-    demo,
-    depositing,
-    doctor,
-    findings,
-    forgetting,
-    importing,
-    labels,
-    login,
-    media,
-    removing,
-    replies,
-    report,
-    serve,
-    status,
-    themes,
-    watching,
-    worker,
-)
 
-GROUPS = (
-    serve,
-    login,
-    collecting,
-    media,
-    watching,
-    findings,
-    labels,
-    themes,
-    cases,
-    report,
-    depositing,
-    importing,
-    removing,
-    forgetting,
-    status,
-    doctor,
-    demo,
+# Each module with its commands, in the order of the help.
+GROUPS = {
+    "serve": ("serve",),
+    "login": ("login", "logout"),
+    "collecting": ("count", "search", "users", "supertopics", "posts", "crawl", "hot", "resume"),
+    "media": ("media",),
+    "watching": ("watch",),
+    "findings": ("topic", "export"),
+    "labels": ("label",),
+    "themes": ("theme", "word"),
+    "cases": ("cases",),
+    "report": ("report",),
+    "depositing": ("deposit", "rebuild"),
+    "importing": ("import",),
+    "removing": ("remove",),
+    "forgetting": ("forget",),
+    "status": ("status", "cancel"),
+    "doctor": ("doctor",),
+    "demo": ("demo",),
     # Few users need these.
-    worker,
-    replies,
-)
+    "worker": ("worker",),
+    "replies": ("reparse", "parse"),
+}
 
 
-def parser() -> ArgumentParser:
-    """Builds the parser of the whole command line."""
+def parser(wanted: str | None = None) -> ArgumentParser:
+    """Builds the parser of the command line: of all of it, or only of the group that holds the `wanted` command."""
     root = Parser(
         prog="weitrawl",
         description=_("Collect public Weibo data for research, with a true account of what was missed."),
@@ -72,6 +53,6 @@ def parser() -> ArgumentParser:
         command.set_defaults(handler=handler)
         return command
 
-    for group in GROUPS:
-        group.register(add)
+    for group in [group for group, names in GROUPS.items() if wanted in names] or GROUPS:
+        import_module(f".{group}", __name__).register(add)
     return root

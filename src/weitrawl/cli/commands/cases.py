@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import weitrawl
 
+from ...base.choices import one_of
 from ...base.i18n import _, printable
 from ...base.messages import Message
 from .. import options, summary
@@ -58,8 +59,6 @@ def add_series(
     **given: Any,
 ) -> None:
     """Reads a series, and shows enough of it to check that it was read right."""
-    from ...inputs.commands import one_of
-
     if cumulative is not None:
         given["cumulative"] = one_of(("yes", "no"), cumulative.lower(), "cumulative") == "yes"
     cases = weitrawl.Study(study).cases

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
 from ...base.cases import CASE_UNITS, WHOLE_AREA, CaseSeries, CaseUnit, Counts, NeedsAnswer, next_period, period_start
+from ...base.choices import one_of
 from ...base.errors import BadInput
 from ...base.i18n import _, printable
 from ...base.messages import Message
 from ...base.phrases import listed
-from .. import commands
 from . import dates, headers, numbers, tables
 from .figures import CaseCell, figures
 from .headers import Heading
@@ -72,7 +72,7 @@ def _check(options: CaseOptions) -> None:
     choices = {"by": CASE_UNITS, "date_order": dates.ORDERS, "week_date": dates.WEEK_EDGES, "decimal": numbers.MARKS}
     for parameter, allowed in choices.items():
         if value := options.get(parameter):
-            commands.one_of(allowed, str(value), parameter)
+            one_of(allowed, str(value), parameter)
     if options.get("cumulative") not in (True, False, None):
         raise BadInput(Message(_("{option.cumulative} must be true or false.")))
 

@@ -4,7 +4,7 @@ The scan reads the study as it was at its start, and keeps its matches aside. Me
 that they save. One short transaction then stores the topic with its matches, and matches the listed posts again.
 """
 
-import secrets
+import os
 import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -19,7 +19,7 @@ _BATCH = 10_000
 
 def begin(db: Connection) -> str:
     """Asks other writers to list the posts that they save from now on. Gives the token that `finish` needs."""
-    token = secrets.token_hex(8)
+    token = os.urandom(8).hex()
     with transaction(db):
         _clear(db)
         db.execute("INSERT INTO topic_scan VALUES (?, ?)", (token, int(time.time()) + _LONGEST))

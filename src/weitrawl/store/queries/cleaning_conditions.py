@@ -1,7 +1,5 @@
 """The SQL conditions of the filters `--exclude` and `--label`, which read temporary tables of this connection."""
 
-from hashlib import blake2b
-
 from ...base.labels import LabelFilter, Unit
 from ...base.verification import Verification
 
@@ -13,7 +11,7 @@ def flags_table(unit: Unit) -> str:
 
 def labels_table(wanted: LabelFilter) -> str:
     """Names the table that says of each labelled item whether it passes the filter, and how that is known."""
-    return f"labelled_{wanted.codebook_id:d}_{blake2b(repr(wanted.values).encode(), digest_size=8).hexdigest()}"
+    return f"labelled_{wanted.codebook_id:d}_{repr(wanted.values).encode().hex()}"
 
 
 def is_excluded(exclusion: str, unit: Unit) -> str:

@@ -5,9 +5,8 @@ from typing import Any, cast
 from aiohttp import web
 
 from ...analysis.selection.filter_options import Filters
-from ...base.choices import TableName
+from ...base.choices import TableName, one_of
 from ...export import formats, graphs
-from ...inputs import commands
 from .. import export_fields
 from ..export_fields import WantedExport
 from ..export_texts import groups, kind_texts, network_texts
@@ -57,7 +56,7 @@ def _write(
     """Writes the file, and tells whether it holds nothing."""
     study = visit.study
     endings = [".html"] if wanted.kind == "report" else [*formats.WRITERS, *graphs.WRITERS]
-    ending = commands.one_of(endings, given.pop("format", ".html"), "format")
+    ending = one_of(endings, given.pop("format", ".html"), "format")
     path = visit.folder_for_files() / wanted.file_name(visit.name, given, ending)
     if wanted.kind == "report":
         study.report(path, **given)
