@@ -12,6 +12,7 @@ from tests.support import DAY, JUNE_1
 from weitrawl.base import beijing
 from weitrawl.base.coverage import Listing, Reason, State
 from weitrawl.base.records import User
+from weitrawl.store.queries import pieces
 from weitrawl.web import study_data
 
 WORDS, DAYS = ("登革热", "疟疾", "医院"), 24
@@ -92,7 +93,8 @@ def explored(study, **filters):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_trend_sums_to_the_export_under_every_filter(filled, seed):
+def test_the_trend_sums_to_the_export_under_every_filter(filled, seed, monkeypatch):
+    monkeypatch.setattr(pieces, "SIZE", (3, 20, pieces.SIZE)[seed % 3])
     rng = random.Random(seed)
     mixed = mix(filled, rng)
     held = {one.id: one for posts in mixed.lists.values() for one in posts}.values()
@@ -127,6 +129,16 @@ def test_the_trend_sums_to_the_export_under_every_filter(filled, seed):
                 assert sum(filter(None, chart["values"])) == len(explored(filled, **filters, source=source)), filters
     if seed < 2 and wanted:
         assert f"covers {len(wanted)} posts" in Read(filled, **filters).methods
+
+
+@pytest.mark.parametrize("size", [1, 2, 5, 7, 100])
+def test_posts_of_one_second_count_once_wherever_a_piece_ends(filled, size, monkeypatch):
+    monkeypatch.setattr(pieces, "SIZE", size)
+    posts = [post(WORDS[0], day, PEOPLE[number % 3]) for day in (0, 1, 3) for number in range(7)]
+    for word in WORDS[:2]:
+        filled.keep(posts, Listing("search", word))
+        filled.cover(0, 4, Listing("search", word))
+    assert filled.column("trend", "posts", "authors") == [(7, 3), (7, 3), (0, 0), (7, 3)]
 
 
 @pytest.mark.parametrize("seed", range(10))

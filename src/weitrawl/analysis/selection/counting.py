@@ -5,17 +5,18 @@ was collected for just what is selected, or else by the study's main one, so tha
 """
 
 import time
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, groupby, repeat
 from operator import eq, itemgetter
 from typing import NamedTuple
 
 from ...base.beijing import WEIBO_LAUNCH
+from ...base.choices import one_of
 from ...base.coverage import State
 from ...base.list_kinds import About
 from ...base.spans import BEGINNING, FOREVER, Span
-from ...inputs import commands
 from ...store.database import Connection
 from ...store.queries import series
 from ...store.queries.selection import Selection
@@ -69,7 +70,7 @@ class PeriodCounts:
 def count(db: Connection, selection: Selection, by: str = "day") -> PeriodCounts:
     """Counts the selected posts in each hour, day, week or month, or in `all` the time."""
     found = sources(db, selection)
-    periods = Periods(commands.one_of((*UNITS, ALL), by, "by"), _extent(db, selection, found))
+    periods = Periods(one_of((*UNITS, ALL), by, "by"), _extent(db, selection, found))
     total, sizes = _sizes(db, selection, found, periods)
     every = [_series(db, selection, source, periods, own) for source, own in zip(found, sizes, strict=True)]
     every = _leading_first(every)
@@ -104,30 +105,24 @@ def _sizes(
     number_of = {key: number for number, source in enumerate(found, 1) for key in source.lists}
     sizes = [[Size()] * len(periods) for _ in range(len(found) + 1)]  # the total comes first
     for index, pieces in groupby(series.entries(db, selection, periods.spans), itemgetter(0)):
-        posts, reposts = Counter[int | None](), Counter[int | None]()
-        authors: dict[int, set[str | None]] = {}
+        posts, reposts = [0] * len(sizes), [0] * len(sizes)
+        authors: dict[int, set[str | None]] = defaultdict(set)
         for _index, entries in pieces:
             numbers = list(map(number_of.get, entries.lists))  # None for a list that is not selected
-            for number in filter(None, set(numbers)):
-                authors.setdefault(number, set()).update(compress(entries.authors, map(eq, numbers, repeat(number))))
-            numbers, are_reposts = _once_each(numbers, entries)
-            posts.update(numbers)
-            reposts.update(compress(numbers, are_reposts))
-        if authors:
-            authors[0] = set().union(*authors.values())
+            has_repeats = len(set(entries.posts)) < len(numbers)  # usually no post is on two lists
+            for number in {0, *filter(None, set(numbers))}:
+                is_own: Sequence[object] = list(map(eq, numbers, repeat(number))) if number else numbers
+                are_reposts = list(compress(entries.are_reposts, is_own))
+                if has_repeats:
+                    are_reposts = list(dict(zip(compress(entries.posts, is_own), are_reposts, strict=True)).values())
+                posts[number] += len(are_reposts)
+                reposts[number] += sum(are_reposts)
+                if number:
+                    authors[number].update(compress(entries.authors, is_own))
+        authors[0] = set().union(*authors.values())
         for number, ids in authors.items():
             sizes[number][index] = Size(posts[number], len(ids) - (None in ids), reposts[number])
     return sizes[0], sizes[1:]
-
-
-def _once_each(numbers: list[int | None], entries: series.Entries) -> tuple[list[int | None], list[int]]:
-    """Lists each post once for each of its sources and once for the total, 0, with whether it is a repost."""
-    if len(set(entries.posts)) == len(numbers):  # as usual, no post is on two lists
-        in_total = list(compress(entries.are_reposts, numbers))
-        return numbers + [0] * len(in_total), entries.are_reposts + in_total
-    rows = set(compress(zip(numbers, entries.posts, entries.are_reposts, strict=True), numbers))
-    rows |= {(0, post, is_repost) for _number, post, is_repost in rows}
-    return [row[0] for row in rows], [row[2] for row in rows]
 
 
 def _series(db: Connection, selection: Selection, source: Source, periods: Periods, sizes: list[Size]) -> Series:

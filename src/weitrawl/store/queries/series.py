@@ -1,7 +1,8 @@
 """The lists that hold posts, and the selected posts counted over time."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import json
@@ -92,23 +93,26 @@ def reposts_read_until(db: Connection, list_id: int, post_id: str) -> int | None
     return row[0] if row else None
 
 
-def entries(db: Connection, selection: Selection, spans: Iterable[Span]) -> Iterator[tuple[int, Entries]]:
-    """Reads the selected posts in pieces of at most a day, each with the index of its span.
+def entries(db: Connection, selection: Selection, spans: Sequence[Span]) -> Iterator[tuple[int, Entries]]:
+    """Reads the selected posts of adjoining spans in pieces, oldest first, each with the index of its span.
 
     The caller picks among the lists, which is cheaper than having SQLite do so anew for every piece.
     """
+    if not spans:
+        return
     joins, rest = selection.without("span").joined("posts.id")
-    query = f"""SELECT {pieces.arrays(("list_id", "posts.rowid", "user_id", "is_repost"))}
+    query = f"""SELECT {pieces.arrays(("posts.created_at", "list_id", "posts.rowid", "user_id", "is_repost"))}
                 FROM posts INDEXED BY posts_by_time {joins} CROSS JOIN asked ON asked.post_id = posts.id
-                WHERE posts.created_at >= ? AND posts.created_at < ? AND NOT loose
-                  AND {all_of(rest.post_conditions().values())}"""
-    days = [
-        (index, (day, min(day + DAY, until)))
-        for index, (since, until) in enumerate(span.within(selection.span) for span in spans)
-        for day in range(since, until, DAY)
-    ]
-    for (index, _day), columns in zip(days, pieces.decoded(db, query, (day for _index, day in days)), strict=True):
-        yield index, Entries._make(columns)
+                WHERE {pieces.IN_BOUNDS} AND NOT loose AND {all_of(rest.post_conditions().values())}"""
+    ends = [span.until for span in spans]
+    bounds = pieces.bounds(db, Span(spans[0].since, ends[-1]).within(selection.span), pieces.SIZE)
+    for times, *columns in pieces.decoded(db, query, bounds):
+        first = 0
+        while first < len(times):
+            index = bisect_right(ends, times[first])
+            end = bisect_left(times, ends[index], first)
+            yield index, Entries(*(column[first:end] for column in columns))
+            first = end
 
 
 def undecided(db: Connection, selection: Selection, field: str, *, of_comments: bool = False) -> tuple[int, int]:

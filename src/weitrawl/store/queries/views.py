@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ...base.spans import Span
 from ..content.articles import text_of
 from ..database import Connection
 from . import pieces
@@ -75,25 +73,12 @@ def posts(db: Connection, selection: Selection, *, whole_originals: bool = False
                 LEFT JOIN users ON users.id = posts.user_id
                 LEFT JOIN posts AS originals ON originals.id = posts.repost_of
                 LEFT JOIN users AS quoted ON quoted.id = originals.user_id
-                WHERE (posts.created_at, posts.id) >= (?, ?) AND (posts.created_at, posts.id) < (?, ?)
-                  AND {replace(selection, with_loose=True).without("span").sql}"""
+                WHERE {pieces.IN_BOUNDS} AND {replace(selection, with_loose=True).without("span").sql}"""
     db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
-    bounds = ((*first, *end) for first, end in pairwise(_batch_bounds(db, selection.span)))
-    for values in pieces.decoded(db, query, bounds):
+    for values in pieces.decoded(db, query, pieces.bounds(db, selection.span, BATCH_ROWS)):
         batch: Batch = dict(zip(columns, values, strict=True))
         if batch["id"]:
             yield batch
-
-
-def _batch_bounds(db: Connection, span: Span) -> Iterator[tuple[int, str]]:
-    """The time and id of the first post of each batch, and lastly the end of the span."""
-    query = f"""SELECT created_at, id FROM posts WHERE (created_at, id) >= (?, ?) AND created_at < {span.until:d}
-                ORDER BY created_at, id LIMIT 1 OFFSET {BATCH_ROWS}"""
-    bound = span.since, ""
-    while bound:
-        yield bound
-        bound = db.execute(query, bound).fetchone()
-    yield span.until, ""
 
 
 def users(db: Connection, selection: Selection) -> Iterator[Batch]:
