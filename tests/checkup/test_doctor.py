@@ -149,6 +149,15 @@ def test_an_empty_list_that_should_have_entries_fails(site, doctor):
     assert failures(doctor(via="weibo.com")) == {"com.likes": "empty"}
 
 
+@pytest.mark.parametrize("via", ["weibo.com", "m.weibo.cn"])
+def test_one_post_that_shows_no_comments_or_likes_fails_no_route(site, world, doctor, monkeypatch, via):
+    shy = world.publish(world.add_account("fan999号"), world.now - DAY, "今天", comments=9000, likes=9000)
+    monkeypatch.setattr(world, "channels", {"热门": [shy, *world.channels["热门"]]})
+    diagnosis = doctor(via=via)
+    assert failures(diagnosis) == {}
+    assert {check.result for check in diagnosis.checks if check.route.endswith((".comments", ".likes"))} == {"works"}
+
+
 def test_nothing_is_sent_after_a_human_check(site, doctor):
     site.behaviour.challenge_after = 5
     diagnosis = doctor()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from operator import attrgetter
 
 from ..base import background, pacing
 from ..base.beijing import DAY, hour_ceiling
@@ -88,13 +89,16 @@ async def _rounds(exam: Exam, questions: Questions) -> None:
     await exam.first(lite_posts.TIMELINE, uid=uid)
     await _supertopic(exam, questions)
     await _article(exam)
-    await _lists(exam, uid, post, slice(1))
+    posts = dict.fromkeys(("comments", "likes", "reposts"), post)
+    await _lists(exam, uid, posts, slice(1))
     await questions.following_cap(uid)
     await questions.timeline_depth(com_posts.TIMELINE, uid)
     await questions.timeline_depth(mobile_posts.TIMELINE, uid)
     await _replies(exam)
-    await questions.last_page("reposts", post.id)
-    await questions.last_page("likes", post.id)
+    await questions.last_page("reposts", posts["reposts"].id)
+    await questions.last_page("likes", posts["likes"].id)
+    await exam.plain(catalogue.DETAILS[0], uid=uid)
+    await _lists(exam, uid, posts, slice(1, None))
     await _the_rest(exam, uid, post)
 
 
@@ -140,13 +144,23 @@ async def _article(exam: Exam) -> None:
         await exam.plain(com_articles.ARTICLE, id=article_id)
 
 
-async def _lists(exam: Exam, uid: str, post: Post, choices: slice) -> None:
-    counted = {"comments": post.comments, "reposts": post.reposts, "likes": post.likes}
+async def _lists(exam: Exam, uid: str, posts: dict[str, Post], choices: slice) -> None:
+    """Tries the lists of an account, and those of the `posts` for each kind. It swaps a post that shows nothing."""
     for kind in ("comments", "following", "likes", "reposts", "followers"):
         spec = catalogue.LISTS[kind]
         for route in spec.routes[choices]:
-            subject = {spec.key: uid if spec.key == "uid" else post.id}
-            await exam.first(route, promised=bool(counted.get(kind)), for_subjects=False, **subject)
+            post = posts.get(kind)
+            subject = {spec.key: post.id if post else uid}
+            await exam.first(route, promised=bool(post and getattr(post, kind)), for_subjects=False, **subject)
+            other = _by_another_author(exam, post, kind) if post else None
+            if other and await exam.again_if_empty(route, **{spec.key: other.id}):
+                posts[kind] = other
+
+
+def _by_another_author(exam: Exam, post: Post, kind: str) -> Post | None:
+    """An author can hide comments and likes, so one empty list does not show that its route has failed."""
+    others = (shown for shown in exam.posts.values() if getattr(shown, kind) and shown.author.id != post.author.id)
+    return max(others, key=attrgetter(kind), default=None)
 
 
 async def _replies(exam: Exam) -> None:
@@ -156,9 +170,7 @@ async def _replies(exam: Exam) -> None:
 
 
 async def _the_rest(exam: Exam, uid: str, post: Post) -> None:
-    """The fallbacks and the rarer routes, as far as the budget goes."""
-    await exam.plain(catalogue.DETAILS[0], uid=uid)
-    await _lists(exam, uid, post, slice(1, None))
+    """The other fallbacks and the rarer routes, as far as the budget goes."""
     await _each(exam, catalogue.POST, id=post.id)
     await _each(exam, (*catalogue.PROFILE, *catalogue.DETAILS), uid=uid)
     await _each(exam, (com_hot.CHANNELS, *catalogue.HOT_LIST))

@@ -68,6 +68,15 @@ class Exam:
             self._pages[route.name] = (await self._send(route, {"page": "1"} | params, promised=promised))[0]
         return self._pages.get(route.name)
 
+    async def again_if_empty(self, route: Route, **params: str) -> bool:
+        """Tries a route that has just come back empty on another subject, whose result then stands. Tells if it did."""
+        checks = self.diagnosis.checks
+        if (checks[-1].route, checks[-1].result) != (route.name, Result.EMPTY) or not self._may_ask(route, False):
+            return False
+        del checks[-1], self._pages[route.name]
+        await self.first(route, promised=True, for_subjects=False, **params)
+        return True
+
     async def plain(self, route: Route, **params: str) -> None:
         """Tries a route that has no pages, and that would pass a page number on to the site."""
         if route.name not in self._pages and self._may_ask(route, for_subjects=False):

@@ -38,6 +38,7 @@ def _fill_channels(world: World, rng: Random) -> None:
         posts = [post for pool in pools for post in rng.sample(pool, min(len(pool), _CHANNEL_POSTS // 2))]
         rng.shuffle(posts)
         world.channels[title] = posts
+    world.channels["热门"][:2] = world.viral[:2]  # the counts of other posts have no comments or likes behind them
 
 
 class _Audience:
