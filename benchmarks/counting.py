@@ -44,6 +44,7 @@ class Case(NamedTuple):
     site: dict[str, int] = {}  # noqa: RUF012
     days: int = 42
     has_cascades: bool = False
+    is_sudden: bool = False  # `high` sets in and ends within the hour
 
 
 CASES = (
@@ -51,6 +52,7 @@ CASES = (
     Case("Very busy: 150,000 to 600,000", 150_000, 600_000),
     Case("Middling: 1,000 to 4,000", 1000, 4000),
     Case("A wave: 10 to 30,000", 10, 30_000),
+    Case("A sudden wave: 10 to 30,000", 10, 30_000, days=9, is_sudden=True),
     Case("Busy late at night", word={"hours": NIGHT_OWLS}),
     Case("Busy in office hours", word={"hours": OFFICE_HOURS}),
     Case("No night", word={"hours": [max(ORDINARY_DAY) / 2 + rate / 2 for rate in ORDINARY_DAY]}),
@@ -85,6 +87,10 @@ def word_of(case: Case, seed: int, cascades: list[list[int]]) -> BusyWord:
     """Every tenth day has an invented burst, or every third a real cascade, of 15 to 100% of a day's posts."""
     rng, bursts = Random(f"{case.name} {seed}"), Counter[int]()
     level = season(case.low, case.high, START + case.days * DAY // 2, days=7 if case.low < 100 else 14)
+    if case.is_sudden:
+        third = case.days * DAY // 3
+        wave = Span(*(START + part * third + rng.randrange(24) * HOUR for part in (1, 2)))
+        return BusyWord(case.name, lambda at: case.high if wave.holds(at) else case.low, seed=seed)
     for day in range(START, START + case.days * DAY, DAY):
         size = level(day) * rng.uniform(0.15, 1)
         if case.has_cascades and rng.random() < 1 / 3:

@@ -38,6 +38,15 @@ def whole(study, **filters):
     return row
 
 
+def test_the_day_before_a_sudden_wave_is_not_given_the_waves_level(study, world):
+    world.add_account("某人")
+    world.busy.append(word := BusyWord(COLD, lambda at: 20_000 if at >= JUNE_1 + DAY + 9 * HOUR else 10))
+    study.count(COLD, **THREE_DAYS)
+    quiet, *rows = study.rows("trend")
+    assert quiet["estimate_low"] <= truth(word)[0] <= quiet["estimate_high"] < 30
+    assert_holds(rows, truth(word)[1:], 0.15)
+
+
 def test_a_count_gives_estimates_weights_topics_and_regions(study, site, busy, tmp_path):
     word = busy(20_000)
     status = study.count(COLD, ip_region=60, **THREE_DAYS)

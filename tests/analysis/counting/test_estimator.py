@@ -5,6 +5,7 @@ import pytest
 from benchmarks.page_model import Site, count, score
 from tests.support import DAY, HOUR, JUNE_1
 from weitrawl.analysis.counting import next_pages
+from weitrawl.analysis.counting.intervals import interval
 from weitrawl.analysis.counting.measures import Paging
 from weitrawl.analysis.counting.volume import Evidence, Volume
 from weitrawl.base.probes import Ask, Probe
@@ -17,6 +18,15 @@ FIRST_DAY = Span(JUNE_1, JUNE_1 + DAY)
 
 def steady(posts, **more):
     return BusyWord("感冒", lambda at: posts, **more)
+
+
+def wave(since, until=FORTNIGHT.until, posts=9000, **more):
+    return BusyWord("感冒", lambda at: posts if since <= at < until else 10, **more)
+
+
+def bounds(volume, span):
+    amount = volume.amount(span)
+    return interval(amount.posts, amount.variance)
 
 
 @pytest.mark.parametrize(("size", "cap", "deleted"), [(10, 50, 0.06), (20, 32, 0.3)])
@@ -44,6 +54,45 @@ def test_a_burst_draws_the_requests_and_lies_in_its_interval():
     amount = counted.volume.amount(day)
     assert hours >= {11, 12, 13}
     assert abs(amount.posts - word.posts_between(*day)) < 2 * amount.variance**0.5 < 0.4 * amount.posts
+
+
+@pytest.mark.parametrize("hour", [2, 9, 14, 21])
+def test_the_days_before_a_sudden_wave_stay_quiet(hour):
+    word, period = wave(JUNE_1 + 2 * DAY + hour * HOUR, posts=60_000, seed=hour), Span(JUNE_1, JUNE_1 + 5 * DAY)
+    counted = count(Site(word), period)
+    low, high = bounds(counted.volume, period)
+    assert counted.volume.posts(Span(JUNE_1, JUNE_1 + 2 * DAY)) < 50
+    assert low <= word.posts_between(*period) <= high
+    assert sum(probe.page > max(1, probe.last_page) for probe in counted.evidence.probes) <= 6
+
+
+def test_a_missing_page_puts_its_window_in_doubt_until_the_first_page_is_read():
+    site, second_day = Site(wave(JUNE_1 + DAY)), Span(JUNE_1 + DAY, JUNE_1 + 2 * DAY)
+    probes = [site.answer(Ask(day, 49)) for day in (FIRST_DAY, second_day)]
+    volume = Volume(Evidence(probes))
+    (planned,) = next_pages.choose([next_pages.Word(volume, [Span(JUNE_1, second_day.until)])], 1, 12, 0)
+    assert (bounds(volume, FIRST_DAY)[0], planned.asks) == (0, [Ask(FIRST_DAY, 1)])
+    assert bounds(Volume(Evidence([*probes, site.answer(planned.asks[0])])), FIRST_DAY)[1] < 30
+    failed = Probe(FIRST_DAY, 49, -1, (), 0)
+    assert not Volume(Evidence([failed, probes[1]])).short_windows
+
+
+@pytest.mark.parametrize("hour", [6, 7, 8, 9])
+def test_a_wave_may_have_begun_at_any_unseen_time_and_is_no_habit(hour):
+    site, night = Site(wave(JUNE_1 + hour * HOUR)), Span(JUNE_1, JUNE_1 + 6 * HOUR)
+    probes = [site.answer(Ask(Span(JUNE_1, JUNE_1 + end * HOUR), 30)) for end in (10, 11, 12)]
+    volume = Volume(Evidence(probes, [(night, site.read(night)[0])]))
+    morning, afternoon = Span(night.until, JUNE_1 + 10 * HOUR), Span(JUNE_1 + 12 * HOUR, JUNE_1 + 16 * HOUR)
+    low, high = bounds(volume, morning)
+    assert low <= site.word.posts_between(*morning) <= high
+    assert volume.posts(afternoon) == pytest.approx(site.word.posts_between(*afternoon), rel=0.3)
+
+
+def test_two_searches_that_reach_back_equally_far_show_that_a_wave_has_ended():
+    site, later = Site(wave(JUNE_1 - DAY, JUNE_1 + 8 * HOUR)), Span(JUNE_1 + 9 * HOUR, JUNE_1 + 22 * HOUR)
+    probes = [site.answer(Ask(Span(JUNE_1 - DAY, end), 49)) for end in later]
+    low, high = bounds(Volume(Evidence(probes)), later)
+    assert low <= site.word.posts_between(*later) <= high < 100
 
 
 def test_fewer_requests_are_spent_where_fewer_will_do():

@@ -1,5 +1,7 @@
 """A watch counts a word that outruns its budget."""
 
+import pytest
+
 from tests.support import HOUR, at
 from weitrawl.sim import BusyWord
 
@@ -18,4 +20,6 @@ def test_a_word_that_outruns_the_budget_is_counted(live, world, site, clock, not
     assert len(site.log) < 55  # the budget was not used up
     (row,) = live.rows("trend", by="all", since="2026-08-03 06:00", until="2026-08-03 14:00")
     assert row["reasons"] == ["estimated"]
-    assert row["estimate_low"] <= word.posts_between(START, START + 8 * HOUR) <= row["estimate_high"] < 5000
+    truth = word.posts_between(START, START + 8 * HOUR)
+    assert row["estimate_low"] <= truth <= row["estimate_high"]
+    assert row["estimate"] == pytest.approx(truth, rel=0.15)

@@ -18,6 +18,7 @@ _FIRST_LOOK = 7  # days for each of the first requests
 _COUNTABLE = 0.7  # of the cap: a window that is expected to stay below it is counted by its pager
 _OPENINGS_SHARE, _OPENINGS_GOAL = 0.06, 0.006  # of the budget; of the estimate, as a standard error
 _SIZING_WINDOWS = 4
+_FIRST_OF_ALL = 2  # a gain above any other
 
 
 class Candidate(NamedTuple):
@@ -91,7 +92,11 @@ class Chooser:
             return
         yield from self._overfull_windows()
         yield from self._openings()
+        recounts = self._recounts()
+        yield from (Candidate(_FIRST_OF_ALL, ask) for ask in recounts)
         for day in self.days:
+            if any(ask.window.since < day.until and day.since < ask.window.until for ask in recounts):
+                continue  # pages that are chosen by its estimate would be missing too
             amount = self.volume.amount(day)
             if (error := math.sqrt(amount.own_variance)) <= good_enough * amount.posts:
                 continue
@@ -196,6 +201,15 @@ class Chooser:
                 is_surprising = self.volume.posts(window) < probe.last_page * self.paging.per_page
                 if is_surprising and Ask(window, page) not in self.asked:
                     yield Candidate(1, Ask(window, page))
+
+    def _recounts(self) -> list[Ask]:
+        """The first page of windows that are shorter than was thought, whose pager tells by how much. None overlap."""
+        asks: list[Ask] = []
+        for window in sorted(self.volume.short_windows, key=lambda window: -window.until):
+            is_free = not asks or window.until <= asks[-1].window.since
+            if is_free and self._wants(window.until - 1) and Ask(window, 1) not in self.asked:
+                asks.append(Ask(window, 1))
+        return asks
 
     def _openings(self) -> Iterator[Candidate]:
         """The start of some quieter hours, for the scheduled posts that the end of an hour never shows."""

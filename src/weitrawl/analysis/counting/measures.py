@@ -83,6 +83,13 @@ class Paging:
                 positions[probe.window.until] = probe
         return [*totals.values(), *map(self.position, positions.values())]
 
+    def missing_pages(self, probes: Sequence[Probe]) -> list[Probe]:
+        """The later pages that were not there, in windows of which no page has shown the pager."""
+        missing = [one for one in probes if one.page > 1 and one.last_page >= 0 and not _is_the_page_asked_for(one)]
+        empty = (one for one in probes if one.page == 1 and not one.last_page)
+        shown = {one.window for one in (*self.pages, *empty)}
+        return [probe for probe in missing if probe.window not in shown]
+
     def _per_page_at(self, moment: int) -> float:
         return self._by_day.get(midnight(moment), self.per_page)
 

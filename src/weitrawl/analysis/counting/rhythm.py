@@ -19,6 +19,7 @@ _BUSY_HOURS_DIFFER_BY = 0.25  # the scheduled share is seen in quieter hours, an
 _OPENING = 15 * MINUTE
 _MEASURES_TO_LEARN_FROM, _PASSES = 1500, 5
 _FEWEST_POSTS = 100  # of a day that can tell its hours apart
+_LULL, _UNLUCKY = 60, 3  # times below the day's highest rate; the posts that a quiet stretch may lack by chance
 _HOUR_VARIANCE, _BEND_VARIANCE, _OUTLIER = 0.02, 0.04, 0.5  # of logarithms; these only weigh the fit
 
 
@@ -82,7 +83,8 @@ def learn(measures: Sequence[Measure], paging: Paging, whole_hours: Iterable[Seq
     for measure in measures:
         if measure.until - measure.since <= DAY // 2:
             days[midnight((measure.since + measure.until) // 2)].append(measure)
-    telling = [day for day in days.values() if len(day) > 1 and sum(measure.posts for measure in day) >= _FEWEST_POSTS]
+    usual = map(_without_lulls, days.values())
+    telling = [day for day in usual if len(day) > 1 and sum(measure.posts for measure in day) >= _FEWEST_POSTS]
     telling = telling[:: 1 + sum(map(len, telling)) // _MEASURES_TO_LEARN_FROM]
     rhythm, in_whole_hours = Rhythm(), list(_seen_in_whole_hours(whole_hours))
     for _ in range(2):  # each of the two parts is fitted with the other's help
@@ -97,6 +99,12 @@ def is_opening(probe: Probe, paging: Paging) -> bool:
     since, until = probe.window
     is_early = until - since == HOUR and 1 < probe.page < probe.last_page and probe.middle - since < _OPENING
     return is_early and paging.is_counted(probe)
+
+
+def _without_lulls(day: list[Measure]) -> list[Measure]:
+    """Leaves out what is far quieter than any night: the time before a wave or after it, which is no habit."""
+    least = max(one.posts / (one.until - one.since) for one in day) / _LULL
+    return [one for one in day if one.posts + _UNLUCKY >= least * (one.until - one.since)]
 
 
 def _learn_hours(days: list[list[Measure]], start: Rhythm) -> list[float]:

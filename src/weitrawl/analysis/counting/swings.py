@@ -25,14 +25,10 @@ class Swings(NamedTuple):
     brief: float = 0.25**2  # of swings that fade within the hour
     drift: float = 0.4**2 / DAY  # a second, of changes that last
 
-    def change(self, earlier: Measure, later: Measure) -> float:
-        """The variance of the change in level between two measures."""
-        brief, drift, chance = _terms(earlier, later)
-        return self.brief * brief + self.drift * drift + chance
-
-    def jump(self, earlier: Measure, later: Measure, change: float) -> float:
-        """The square of a relative change in level, as far as usual swings do not explain it."""
-        return max(0, change**2 - _JUMP**2 * self.change(earlier, later))
+    def jump(self, earlier: Measure, later: Measure, change: float, by_chance: float) -> float:
+        """The square of a relative change in level, as far as usual swings and the variance `by_chance` leave it."""
+        brief, drift, _ = _terms(earlier, later)
+        return max(0, change**2 - _JUMP**2 * (self.brief * brief + self.drift * drift + by_chance))
 
     def between(self, seconds: float) -> float:
         """The relative variance of a line drawn between two measures whose middles are that far apart."""

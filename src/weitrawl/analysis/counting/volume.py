@@ -1,5 +1,6 @@
 """The estimated number of a word's posts in any stretch of time."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from .measures import Measure, Paging
 _EDGE_POSTS = 30  # the level at the edge of a gap is taken from at least so many posts, where they are known
 _SHALLOW = 8  # a page this many times shallower than the deepest says little beside a deep one
 _HABIT = 7  # days with overflowing hours; on fewer, those hours are bursts and tell nothing of the usual day
+_SHORT_BY = 1.5  # a missing page speaks against an estimate of so many times the posts up to that page
 _JUMP_VARIANCE = 1 / 6  # of a jump at an unknown time; 1/12 if it stayed, but a burst also fades unseen
 
 
@@ -70,6 +72,12 @@ class Volume:
         self.swings = swings.learn(self.measures, self.rhythm)
         self.segments = list(self._segments(overflow_ends))
         self._ends = [segment.until for segment in self.segments]
+        self.short_windows = [  # they lack a page that the estimate expects
+            probe.window
+            for probe in self.paging.missing_pages(evidence.probes)
+            if self.posts(probe.window) > _SHORT_BY * probe.page * self.paging.per_page
+        ]
+        self._doubt(self.short_windows)
 
     def touching(self, span: Span) -> list[Segment]:
         """The segments that overlap the span, oldest first. There are none until something has been measured."""
@@ -93,6 +101,14 @@ class Volume:
         if self._rests_on_pages:
             shared += total**2 * (paging.relative_variance + paging.relative_day_variance / max(1, seconds / DAY))
         return Amount(total, variance, shared)
+
+    def _doubt(self, windows: list[Span]) -> None:
+        """Lets the gaps that reach into these windows be empty, as far as the interval goes."""
+        doubted = {segment for window in windows for segment in self.touching(window) if not segment.is_measured}
+        for segment in doubted:
+            self.segments[bisect_left(self._ends, segment.until)] = segment._replace(
+                relative_variance=segment.relative_variance + 1
+            )
 
     def _posts(self, segment: Segment, since: int, until: int) -> float:
         clock = self.rhythm.clock
@@ -128,11 +144,14 @@ class Volume:
             variance += max(0, part * (1 - part)) * (other.posts + swings.Swings().brief * other.posts**2 / 4)
         if -posts > measure.posts / 2 + 3 * self.paging.per_page:
             self.contradicted.add(Span(*measure[:2]))
-        free = Span(*measure[:2]).without(Span(*other[:2]) for other in inner)
-        # A remnant that is small beside its own doubt would only mislead the gap next to it.
-        if not free or posts < 0 or (variance > posts**2 / 9 and posts < measure.posts / 2):
             return []
+        free = Span(*measure[:2]).without(Span(*other[:2]) for other in inner)
         whole = sum(share(*span) for span in free)
+        # A remnant that is small beside its own doubt would only mislead the gap next to it, unless it shows a lull.
+        if posts < 0 or (variance > posts**2 / 9 and posts < measure.posts / 2):
+            posts = max(0, posts)
+            if posts + 3 * math.sqrt(variance) >= whole * self._level(measure) / 2:
+                return []
         parts = [(span, share(*span) / whole) for span in free]
         return [Measure(*span, posts * part, part * (variance + (1 - part) * posts)) for span, part in parts]
 
@@ -157,13 +176,15 @@ class Volume:
         first, last = self._level(earlier), self._level(later)
         apart = (later.since + later.until - earlier.since - earlier.until) / 2
         usual, spread = self.swings.between(apart), self.swings.inside(until - since)
+        # In posts a day, not as a share of each side's own level, which would excuse any rise from next to nothing.
+        noise = self._level_variance(earlier) + self._level_variance(later)
         if overflows and until - since < HOUR:  # the hour's own rate; it may have set in at any unseen minute
-            jump = self.swings.jump(earlier, later, (last - first) / max(last, 1))
+            jump = self.swings.jump(earlier, later, (last - first) / max(last, 1), noise / max(last, 1) ** 2)
             variance = usual + self.swings.brief + swings.chance(later) + min(1, jump) / 3
             return Segment(since, until, False, last, 0, variance, spread)
         start, end = (clock(earlier.since) + clock(since)) / 2, (clock(until) + clock(later.until)) / 2
         slope, mean = (last - first) / (end - start), max(1, first + last) / 2
-        jump = _JUMP_VARIANCE * self.swings.jump(earlier, later, (last - first) / mean)
+        jump = _JUMP_VARIANCE * self.swings.jump(earlier, later, (last - first) / mean, noise / mean**2)
         chance = (swings.chance(earlier) * first**2 + swings.chance(later) * last**2) / mean**2 / 2
         level = first + slope * (clock(since) - start)
         return Segment(since, until, False, level, slope, usual + chance + jump, spread + jump)
@@ -182,6 +203,9 @@ class Volume:
 
     def _level(self, measure: Measure) -> float:
         return measure.posts / self.rhythm.share(measure.since, measure.until)
+
+    def _level_variance(self, measure: Measure) -> float:
+        return (measure.posts + measure.variance + 1) / self.rhythm.share(measure.since, measure.until) ** 2
 
 
 def _by_hour(span: Span, times: Sequence[int]) -> Iterator[tuple[Span, Sequence[int]]]:
