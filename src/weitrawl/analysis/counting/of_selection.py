@@ -42,10 +42,11 @@ def sampled_words(db: Connection, selection: Selection) -> list[SampledWord]:
     lists = series.post_lists(db, selection)
     searches = (key for key, listing in lists.items() if listing.kind == "search")
     found = [word for word in (WordSample(db, key) for key in searches) if clipped(word.unread, selection.span)]
-    by_words = replace(selection, lists=tuple(lists.keys() & series.searches(db).keys()))
-    for source in sources(db, by_words) if found and selection.topics else ():
-        if source.is_answer and source.kind.name == "search":
-            found = [word for word in found if word.list_id in list_ids(source.needs)]
+    if found and selection.topics:
+        by_words = replace(selection, lists=tuple(lists.keys() & series.searches(db).keys()))  # others cannot matter
+        for source in sources(db, by_words):
+            if source.is_answer and source.kind.name == "search":
+                found = [word for word in found if word.list_id in list_ids(source.needs)]
     return [
         SampledWord(
             word.listing.subject,

@@ -176,18 +176,22 @@ class Volume:
         first, last = self._level(earlier), self._level(later)
         apart = (later.since + later.until - earlier.since - earlier.until) / 2
         usual, spread = self.swings.between(apart), self.swings.inside(until - since)
-        # In posts a day, not as a share of each side's own level, which would excuse any rise from next to nothing.
-        noise = self._level_variance(earlier) + self._level_variance(later)
         if overflows and until - since < HOUR:  # the hour's own rate; it may have set in at any unseen minute
-            jump = self.swings.jump(earlier, later, (last - first) / max(last, 1), noise / max(last, 1) ** 2)
+            jump = self._jump(earlier, later, max(last, 1))
             variance = usual + self.swings.brief + swings.chance(later) + min(1, jump) / 3
             return Segment(since, until, False, last, 0, variance, spread)
         start, end = (clock(earlier.since) + clock(since)) / 2, (clock(until) + clock(later.until)) / 2
         slope, mean = (last - first) / (end - start), max(1, first + last) / 2
-        jump = _JUMP_VARIANCE * self.swings.jump(earlier, later, (last - first) / mean, noise / mean**2)
+        jump = _JUMP_VARIANCE * self._jump(earlier, later, mean)
         chance = (swings.chance(earlier) * first**2 + swings.chance(later) * last**2) / mean**2 / 2
         level = first + slope * (clock(since) - start)
         return Segment(since, until, False, level, slope, usual + chance + jump, spread + jump)
+
+    def _jump(self, earlier: Measure, later: Measure, level: float) -> float:
+        """The square of the change between two measures, relative to `level`, that swings and chance do not explain."""
+        # In posts a day, not as a share of each side's own level, which would excuse any rise from next to nothing.
+        noise = self._level_variance(earlier) + self._level_variance(later)
+        return self.swings.jump(earlier, later, (self._level(later) - self._level(earlier)) / level, noise / level**2)
 
     def _edge(self, index: int, step: int) -> Measure:
         """The measure at `index`, joined with those that adjoin it in that direction until it holds enough posts."""
