@@ -5,11 +5,15 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby, pairwise
 
+import pytest
+
 from weitrawl import Study
 from weitrawl.sim import Reply
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 FRONTS = ("m.weibo.cn", "weibo.com")
+TIMELINE_PAGE = {"m.weibo.cn": 100, "weibo.com": 20}  # posts
+on_each_front = pytest.mark.parametrize("via", FRONTS)
 WORD = "登革热"
 FILLER = "今天的天气还算不错。" * 16  # longer than a preview
 
